@@ -75,18 +75,17 @@ LARGE = [
 ]
 SMALL = [replace(task, n=50, peers="statsmodels") for task in LARGE if "statsmodels" in task.peers]
 GROWTH = [
-    *(
-        Task("local", kernel, 1, 10**5, width=h)
-        for kernel in ("quartic", "gaussian")
-        for h in (2e-6, 1e-5, 1e-3, 0.05, 10)
-    ),
+    *(Task("local", kernel, p, 10**5) for kernel in ("quartic", "gaussian") for p in (0, 1)),
+    *(Task("gasser_muller", kernel, 0, 10**5) for kernel in ("quartic", "gaussian")),
+    Task("lowess", "tricube", 1, 10**5),
+    *(Task("cv", kernel, 0, 10**4) for kernel in ("quartic", "gaussian")),
     *(Task("local", "quartic", 1, 10**5, design=design) for design in ("skewed", "clustered")),
     Task("local", "gaussian", 3, 10**4, width=0.02, design="clustered"),
-    Task("gasser_muller", "quartic", 0, 10**5),
-    *(Task("lowess", "tricube", 1, 10**5, width=frac) for frac in (6e-5, 0.3)),
     Task("lowess", "tricube", 1, 10**4, width=0.3, design="clustered"),
-    *(Task("cv", kernel, 0, 10**4) for kernel in ("quartic", "gaussian")),
 ]
+# From windows that hold one point to windows that hold all.
+BANDWIDTHS = (3e-7, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 1e-3, 0.01, 0.05, 10)
+FRACTIONS = (2e-5, 6e-5, 2e-4, 1e-3, 0.01, 0.05, 0.3, 1)
 
 
 def run(task: Task, contender: str) -> Run | None:
@@ -172,10 +171,30 @@ def peer_rows(task: Task) -> Iterator[list[str]]:
 
 
 def growth_rows(task: Task) -> Iterator[list[str]]:
-    small, large = run(task, "kernreg"), run(replace(task, n=10 * task.n), "kernreg")
-    assert small and large
-    setting = [str(task), task.design, "" if task.estimator == "cv" else f"{task.width:g}", f"{task.n:,}"]
-    yield [*setting, duration(small), duration(large), f"{large.seconds / small.seconds:.1f}", memory(large)]
+    """The least and the most over many widths, or on hard designs one width."""
+    widths: tuple[float, ...] = FRACTIONS if task.estimator == "lowess" else BANDWIDTHS
+    if task.design != "uniform" or task.estimator == "cv":
+        widths = (task.width,)
+    ratios, at_10n = [], []
+    for width in widths:
+        small, large = (run(replace(task, n=n, width=width), "kernreg") for n in (task.n, 10 * task.n))
+        assert small and large
+        ratios.append(large.seconds / small.seconds)
+        at_10n.append(large)
+    at_10n.sort(key=lambda found: found.seconds)
+    yield [
+        str(task),
+        task.design,
+        f"{task.n:,}",
+        "" if task.estimator == "cv" else span(f"{widths[0]:g}", f"{widths[-1]:g}"),
+        span(duration(at_10n[0]), duration(at_10n[-1])),
+        span(f"{min(ratios):.1f}", f"{max(ratios):.1f}"),
+        memory(max(at_10n, key=lambda found: found.peak_bytes)),
+    ]
+
+
+def span(least: str, most: str) -> str:
+    return least if least == most else f"{least} to {most}"
 
 
 def duration(found: Run) -> str:
@@ -188,7 +207,7 @@ def memory(found: Run) -> str:
 
 def main(words: list[str]) -> None:
     beside = "task | n | contender | CPU time | × kernreg | error | peak memory of the process"
-    growth = "task | design | h or frac | n | CPU time | at 10n | ratio | peak memory at 10n"
+    growth = "task | design | n | h or frac | CPU time at 10n | × the time at n | peak memory at 10n"
     tables = [
         ("Large samples", beside, LARGE, peer_rows),
         ("Small samples", beside, SMALL, peer_rows),

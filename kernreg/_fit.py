@@ -1,7 +1,7 @@
 """The local least-squares fit: window sums, then a small solve.
 
-The solve also tells how many digits it lost. Windows that lost too many are summed again by cluster, and
-those that still fail are fitted from their observations by `kernreg._pivoted`.
+The solve also tells how many digits it lost. Windows that lost too many are summed again with more care,
+and those that still fail are fitted from their observations by `kernreg._pivoted`.
 """
 
 import math
@@ -49,7 +49,11 @@ def fit(
     results, sure = job.slope_from_sums() if derivative > degree else job.from_sums()
     supported = np.full(len(windows), degree)
     if len(rows := np.flatnonzero(~sure)) and len(rows := rows[job[rows].worth_refining()]):
-        results[:, rows], sure[rows] = job[rows].from_clusters()
+        if windows.kernel.support != 1 and derivative <= degree:
+            results[:, rows], sure[rows] = job[rows].from_sums(lattice=False)
+            rows = rows[~sure[rows]]
+        if len(rows) and (windows.kernel.support == 1 or can_tilt(windows)):
+            results[:, rows], sure[rows] = job[rows].from_clusters()
     if len(rows := np.flatnonzero(~sure)):
         results[:, rows], supported[rows] = job[rows].from_observations()
     values, leverage, squared_norm = results
@@ -73,12 +77,12 @@ class _Job:
         leave_out = None if self.leave_out is None else self.leave_out[rows]
         return replace(self, windows=self.windows[rows], leave_out=leave_out)
 
-    def from_sums(self) -> tuple[Floats, Flags]:
+    def from_sums(self, lattice: bool = True) -> tuple[Floats, Flags]:
         """The fit in powers of u, and which windows are sure."""
-        windows, order = self.windows, 2 * self.degree
-        sums, squared = window_sums(windows, shapes.height(windows.kernel), self.data, order), None
+        windows, order, squared = self.windows, 2 * self.degree, None
+        sums = window_sums(windows, shapes.height(windows.kernel), self.data, order, lattice)
         if self.norms:
-            squared = window_sums(windows, shapes.height(windows.kernel, 2), self.data[:1], order)
+            squared = window_sums(windows, shapes.height(windows.kernel, 2), self.data[:1], order, lattice)
         return self._solve(sums, squared, products(windows.dimension, self.degree))
 
     def from_clusters(self) -> tuple[Floats, Flags]:
@@ -143,10 +147,10 @@ class _Job:
         return _quotient_rule(moments[0], slopes, size)
 
     def worth_refining(self) -> Flags:
-        """Which windows are so long that sums by cluster cost less than a fit from the observations."""
+        """Which windows are so long that summing them again costs less than a fit from the observations."""
         windows = self.windows
-        running = not windows.few and windows.dimension == 1 and windows.kernel.support == 1
-        if not (can_tilt(windows) or (running and self.derivative <= self.degree)):
+        on_a_line = not windows.few and windows.dimension == 1
+        if not (can_tilt(windows) or (on_a_line and self.derivative <= self.degree)):
             return np.zeros(len(windows), dtype=bool)
         lo, hi = self._spans
         return hi - lo > 200

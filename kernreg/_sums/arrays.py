@@ -26,6 +26,16 @@ def search(x: Floats, keys: Floats, side: Literal["left", "right"] = "left") -> 
     return found
 
 
+def accumulate(table: Floats, out: Floats) -> None:
+    """Running sums down the first axis. Long rows are many times quicker to add one by one."""
+    if table[0].size < 400:
+        np.add.accumulate(table, out=out)
+    else:
+        out[0] = table[0]
+        for before, row, total in zip(out, table[1:], out[1:], strict=False):
+            np.add(before, row, out=total)
+
+
 def in_panels(operation: Callable[[Floats, Floats], Any], matrix: Floats, table: Floats) -> Floats:
     """A product or a solve, on so few columns at a time that BLAS starts no threads.
 
@@ -39,10 +49,17 @@ def in_panels(operation: Callable[[Floats, Floats], Any], matrix: Floats, table:
 
 def power_table(base: Floats, count: int) -> Floats:
     """The first `count` powers, a row for each."""
-    table = np.ones((count, len(base)))
+    table = np.empty((count, *base.shape))
+    table[0] = 1
     for power in range(1, count):
         np.multiply(table[power - 1], base, out=table[power])
     return table
+
+
+def move_origin(moments: Floats, shift: Floats) -> None:
+    """Turn the sums of the powers of z, a row for each, into those of z + `shift`, in place."""
+    for done in range(len(moments) - 1):
+        moments[done + 1 :] += shift * moments[done:-1]
 
 
 @cache

@@ -17,7 +17,7 @@ class Points(NamedTuple):
     """Values at the positions `base` + `offset`. The parts stay apart, since their sum may round badly."""
 
     base: Floats
-    offset: Floats
+    offset: Floats  # or a single 0 for all
     values: Floats
 
 

@@ -7,8 +7,7 @@ anchor of the piece where the polynomial before it weighs most, as in `kernreg._
 
 import numpy as np
 
-from kernreg._sums.arrays import in_panels
-from kernreg._sums.running import anchored_sums, pieces
+from kernreg._sums.running import piece_sums, pieces
 from kernreg._sums.shapes import Shape
 from kernreg._sums.windows import Windows, columns
 from kernreg._types import Floats
@@ -21,21 +20,13 @@ def cluster_sums(
     windows: Windows, shape: Shape, values: Floats, degree: int, knots: Floats | None = None
 ) -> tuple[Floats, Floats, Floats]:
     """The sums of f(u) φₐ φ_b v with a row for each pair (a, b), their sizes for a = b, and the knots."""
-    terms, cut = degree + 1, pieces(shape, 0, _CUTS)
+    terms, cut = degree + 1, pieces(shape, _CUTS)
     moments, size = np.empty((terms, terms, len(values), len(windows))), np.empty((terms, len(windows)))
     chosen = np.empty((degree, len(windows))) if knots is None else knots
-    length, spans = cut.matrices.shape[-1], windows.span(windows.edge)
-    for rows, ranges, shifts in anchored_sums(windows, values, cut, length + 2 * degree, *spans):
-        # Indices: i is a piece, j a window, c a row of values, and p, q and r are powers of z.
-        factors = list(zip(cut.matrices[:, 0], shifts, strict=True))
-        f = np.stack([in_panels(np.matmul, matrix, shift) for matrix, shift in factors], axis=1)
-        f_size = abs(f)
-        f_size[0] = [(abs(matrix[0, :, None] * shift)).sum(axis=0) for matrix, shift in factors]
-        stretches = [slice(q, q + length) for q in range(2 * degree + 1)]
-        sums = np.array([np.einsum("pij,pcij->cij", f, ranges.signed[p]) for p in stretches])
-        bounds = np.array([np.einsum("pij,pij->ij", f_size, ranges.absolute[p]) for p in stretches])
-
-        basis = np.zeros((terms, terms, *ranges.anchor.shape))
+    spans = windows.span(windows.edge)
+    for rows, (anchor, sums, bounds) in piece_sums(windows, values, cut, 2 * degree, *spans):
+        # Indices: i is a piece, j a window, c a row of values, and q and r are powers of z.
+        basis = np.zeros((terms, terms, *anchor.shape))
         basis[0, 0] = 1
         for a in range(terms):
             phi, powers = basis[a, : a + 1], [slice(q, q + a + 1) for q in range(a + 1)]
@@ -48,8 +39,8 @@ def cluster_sums(
             if a < degree:
                 if knots is None:
                     heaviest = np.einsum("qij,qij->ij", phi, with_phi[:, 0]).argmax(axis=0)
-                    chosen[a, rows] = np.take_along_axis(ranges.anchor, heaviest[None], axis=0)[0]
-                distance = (ranges.anchor - chosen[a, rows]) / columns(windows.h, rows)
+                    chosen[a, rows] = np.take_along_axis(anchor, heaviest[None], axis=0)[0]
+                distance = (anchor - chosen[a, rows]) / columns(windows.h, rows)
                 # Only the anchor of an empty piece can be further from a knot than the window is wide.
                 basis[a + 1] = _times_line(basis[a], distance.clip(-3, 3))
     return moments.reshape(terms**2, len(values), -1), size, chosen

@@ -1,107 +1,184 @@
-"""Sums for the Gaussian with one h, where there are too few points for crowds and too many to visit.
+"""Sums for the Gaussian, at a cost per point that does not depend on h.
 
-On a regular lattice of cells, f(u) uʳ is a Chebyshev series in the places of x and t within their cells, and
-depends otherwise only on how far apart the cells are. So one matrix takes the moments of the cells around any
-cell to the series for its windows, and no exponential is left to compute.
+A Gaussian is the convolution of two narrower ones, exp(−(x − t)²/2) ∝ ∫ exp(−(x − g)²) exp(−(g − t)²) dg, and
+a sum over a fine enough lattice of g equals that integral to rounding. So each observation is spread over the
+nodes around it, and each window collects from the nodes around it. A wider window collects more widely.
 """
 
+import math
 from collections.abc import Iterator
-from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kernreg._sums.arrays import in_panels
+from kernreg._sums.arrays import accumulate, chunks, in_panels, move_origin, power_table, search
 from kernreg._sums.blocks import chebyshev
 from kernreg._sums.series import before_centre
 from kernreg._sums.shapes import Shape
-from kernreg._sums.windows import Windows
-from kernreg._types import Floats, Indices
+from kernreg._sums.windows import Windows, columns
+from kernreg._types import Flags, Floats, Indices
 
-# A cell is 11 standard deviations wide, so its two neighbours reach beyond any digit of tame values.
-_WIDTH, _AROUND, _TERMS = 11, np.arange(-1, 2), 60
-
-
-class _Cells:
-    """The cells that some sorted points occupy, and each point's place in [−1, 1]."""
-
-    def __init__(self, x: Floats, width: float) -> None:
-        number, remainder = np.divmod(x, width)  # exact, however far x is from zero
-        self.place = remainder * (2 / width) - 1
-        self.borders = np.flatnonzero(np.concatenate([[True], number[1:] != number[:-1], [True]]))
-        self.number, self.sizes = number[self.borders[:-1]], np.diff(self.borders)
-
-    def tables(self) -> Iterator[tuple[Indices, Indices, Floats]]:
-        """Cells of like size: which, their points padded with −1, and the polynomials at those points."""
-        waiting = np.argsort(-self.sizes)
-        while len(waiting):
-            steps = np.arange(self.sizes[waiting[0]])
-            count = max(2**12 // len(steps), 1)
-            cells, waiting = waiting[:count], waiting[count:]
-            index = np.where(steps < self.sizes[cells, None], self.borders[cells, None] + steps, -1)
-            yield cells, index, _polynomials(self.place[index]).transpose(1, 0, 2)
+_POINTS = 12_000
+_TAIL_TERMS = 16
 
 
 def lattice_sums(
-    windows: Windows, shape: Shape, values: Floats, order: int, lo: Indices, hi: Indices
+    windows: Windows, shape: Shape, values: Floats, order: int, chosen: Flags, wildness: float
 ) -> tuple[Floats, Floats]:
-    """The moments and their sizes, for windows that hold at least the short ranges lo ≤ i < hi."""
-    x, at, width = windows.x[0], windows.at[0], _WIDTH * shape.width * windows.h[0, 0]
-    compress, expand, bounds = _translation(shape, order)
-    moments, size = np.empty((order + 1, len(values), len(at))), np.empty((order // 2 + 1, len(at)))
-    first = np.empty_like(lo)
-    for rows in _stretches(lo):
-        near = slice(lo[rows].min(), hi[rows].max())
-        sources, targets = _Cells(x[near], width), _Cells(at[rows], width)
-        padded = np.concatenate([values[:, near], np.zeros((len(values), 1))], axis=1)
-        of_cells = np.zeros((len(values), len(sources.number) + 1, _TERMS))  # the last cell is empty
-        for cells, index, table in sources.tables():
-            of_cells[:, cells] = (table @ padded.take(index, axis=1).transpose(1, 2, 0)).transpose(2, 0, 1)
-        wanted = targets.number + _AROUND[:, None]
-        found = sources.number.searchsorted(wanted)
-        around = np.where(sources.number.take(found, mode="clip") == wanted, found, -1).T
-        sums = np.empty((len(targets.place) + 1, (order + 1) * len(values)))
-        for cells, index, table in targets.tables():
-            nearby = of_cells.take(around[cells], axis=1).reshape(-1, compress.shape[1])
-            series = in_panels(np.matmul, expand, in_panels(np.matmul, compress, nearby.T))
-            series = series.reshape(_TERMS, -1, len(cells)).transpose(2, 0, 1).copy()
-            sums[index] = table.transpose(0, 2, 1) @ series
-        moments[..., rows] = sums[:-1].T.reshape(order + 1, len(values), -1)
-        size[:, rows] = bounds[:, None] * abs(of_cells[0, around, 0]).sum(axis=1).repeat(targets.sizes)
-        first[rows] = near.start + sources.borders[found[0]].repeat(targets.sizes)
-    if shape.smooth is not None:
-        moments[0] -= before_centre(windows, values, first)
+    """The moments and their sizes for one or two rows of values, or zeros for the windows not `chosen`."""
+    x, at, level = windows.x[0], windows.at[0], levels(windows.h[0])
+    moments, size = np.zeros((order + 1, len(values), len(at))), np.zeros((order // 2 + 1, len(at)))
+    for each in np.flatnonzero(np.bincount(level, chosen if len(level) > 1 else None)):
+        similar = np.flatnonzero(chosen & (level == each))
+        lattice = _Lattice(shape, columns(windows.h, similar), order, wildness)
+        for part, near in _stretches(x, at[similar], lattice.reach * lattice.step):
+            rows = part if len(similar) == len(at) else similar[part]
+            moments[..., rows], size[:, rows] = lattice.sums(windows[rows], x[near], values[:, near])
     return moments, size
 
 
-def _stretches(lo: Indices) -> Iterator[slice]:
-    """Runs of windows that are few, and start within few observations of each other."""
+def levels(h: Floats) -> Indices:
+    """Windows whose h lie in the same half of an octave share a lattice."""
+    return np.asarray(2 * (np.log2(h) - np.log2(h.min())), dtype=np.intp)
+
+
+class _Lattice:
+    """Nodes for windows of similar h, with the narrowest one's standard deviation as the unit of g and z."""
+
+    def __init__(self, shape: Shape, h: Floats, order: int, wildness: float) -> None:
+        self.shape, self.order, self.h = shape, order, h.min()
+        self.deviation = shape.width * self.h
+        # The spacing and the radius each leave out a rounding error's worth of the highest moment.
+        fraction, exponent = math.frexp(self.deviation * math.pi / math.sqrt(70 + 5 * order))
+        self.step = math.ldexp(math.floor(128 * fraction), exponent - 7)  # few bits, so multiples are exact
+        self.spacing = self.step / self.deviation
+        radius = math.sqrt(33 + 2.5 * order + math.log(max(wildness, 1))) / self.spacing
+        # How many nodes to each side an observation is spread over, and a window collects from.
+        self.spreading = round(radius + 0.5)
+        self.collecting = round(radius * math.sqrt(2 * (h.max() / self.h) ** 2 - 1) + 0.5)
+        self.reach = self.spreading + self.collecting + 1
+
+    def sums(self, windows: Windows, x: Floats, values: Floats) -> tuple[Floats, Floats]:
+        (source_nodes, source_z), (target_nodes, target_z) = self._locate(x), self._locate(windows.at[0])
+        sources, targets = _close_gaps(source_nodes, target_nodes, self.reach)
+        nodes, steps = np.zeros((targets[-1] + 2 * self.reach, len(values))), None
+        for part in chunks(len(x), 3 * _POINTS // 2):
+            self._spread(nodes, sources[part], source_z[part], values[:, part])
+        targets += self.spreading - self.collecting
+        if self.shape.smooth is not None:
+            steps = np.bincount(sources + self.spreading, values[0], len(nodes)).astype(float)
+        found = [
+            self._collect(nodes, steps, targets[part], target_z[part], columns(windows.h, part)[0] / self.h)
+            for part in chunks(len(windows), _POINTS)
+        ]
+        moments, size = (np.concatenate(arrays, axis=-1) for arrays in zip(*found, strict=True))
+        if steps is not None:
+            first = search(source_nodes, target_nodes - self.collecting)
+            moments[0] -= before_centre(x, windows.at[0], values, first)
+        return moments, size
+
+    def _locate(self, x: Floats) -> tuple[Floats, Floats]:
+        """The number of the node nearest each point, and the point's distance z from it."""
+        number = np.rint(x / self.step)
+        return number, (x - number * self.step) / self.deviation
+
+    def _spread(self, nodes: Floats, first: Indices, z: Floats, values: Floats) -> None:
+        """Add each point's values to the nodes from its `first` on."""
+        starts, paired = np.flatnonzero(np.diff(first, prepend=-1)), _paired(nodes)
+        # Points that share their nodes are added up first, which is quicker and rounds less.
+        if crowded := 16 * len(starts) < len(first):
+            first = first[starts]
+        is_tail = self.shape.smooth is not None
+        for j, term in self._tails(z, values) if is_tail else self._bells(z, 0.5, values, self.spreading):
+            np.add.at(paired[j:], first, np.add.reduceat(_paired(term), starts) if crowded else _paired(term))
+
+    def _collect(
+        self, nodes: Floats, steps: Floats | None, first: Indices, z: Floats, width: Floats
+    ) -> tuple[Floats, Floats]:
+        """The moments and sizes of windows whose nodes start at `first`, with h in units of the narrowest."""
+        variance, paired, rows = width**2 - 0.5, _paired(nodes), nodes.shape[1]
+        g = self.spacing * np.arange(-self.collecting, self.collecting + 1)
+        terms, held = np.empty((len(g), len(z), rows)), np.zeros((len(z), rows))
+        if steps is not None:
+            risen = np.array([steps[j:].take(first, mode="wrap") for j in range(len(g))])
+            accumulate(risen, risen)
+        area = np.sqrt(np.pi * variance * (1 if steps is None else 2)) / (width * self.spacing)
+        for j, bell in self._bells(z, variance, np.ones((rows, 1)) / area, self.collecting):
+            paired[j:].take(first, mode="wrap", out=_paired(terms[j]))
+            if steps is not None:
+                terms[j, :, 0] += risen[j]
+            held += terms[j]
+            terms[j] *= bell
+        sums = in_panels(np.matmul, power_table(g, self.order + 1), terms.reshape(len(g), -1))
+        moments = sums.reshape(-1, len(z), rows).transpose(0, 2, 1).copy()
+        move_origin(moments, -z)
+        # Given x and t, this multiple of g − z is normal about u. Taking its variance off leaves powers of u.
+        moments *= power_table(self.shape.width * width / variance, self.order + 1)[:, None]
+        # What the radius leaves out counts as one more rounding error, on all that the nodes hold.
+        size = 4 * abs(moments[::2, 0]) + 0.2 * abs(held[:, 0])
+        _remove_noise(moments, self.shape.width**2 / (2 * variance))
+        return moments, size
+
+    def _bells(
+        self, z: Floats, variance: Floats | float, values: Floats, half: int
+    ) -> Iterator[tuple[int, Floats]]:
+        """Each node around the points, and values × exp(−(g − z)²/2 variance) with a row for each point."""
+
+        def in_columns(row: Floats) -> Floats:
+            return np.stack([row] * len(values), axis=1) if row.size > 1 else row
+
+        # From node to node, the ratio of a Gaussian's heights shrinks by a constant factor.
+        start = np.stack(list(np.exp(z * z * (-0.5 / variance)) * values), axis=1)
+        rate = np.asarray(self.spacing / variance)
+        tilt, fall = np.exp(z * rate), np.exp(-self.spacing * rate / 2)
+        shrink = in_columns(np.exp(-self.spacing * rate))
+        yield half, start
+        for direction, first_ratio in (1, fall * tilt), (-1, fall / tilt):
+            term, ratio = start.copy(), in_columns(first_ratio)
+            for distance in range(1, half + 1):
+                term *= ratio
+                yield half + direction * distance, term
+                ratio *= shrink
+
+    def _tails(self, z: Floats, values: Floats) -> Iterator[tuple[int, Floats]]:
+        """As `_bells`, for a tail less a step at the nearest node. It is a short series in z."""
+        assert self.shape.smooth is not None
+        places, powers = chebyshev(_TAIL_TERMS)
+        j = np.arange(-self.spreading, self.spreading + 1)
+        heights = self.shape.smooth(math.sqrt(2) * self.spacing * (places[:, None] / 2 - j)[None]) - (j >= 0)
+        table = power_table(z * (2 / self.spacing), _TAIL_TERMS) * values[0]
+        series = np.asarray(np.linalg.solve(powers, heights), dtype=float)
+        return enumerate(in_panels(np.matmul, series.T, table)[..., None])
+
+
+def _stretches(x: Floats, at: Floats, reach: float) -> Iterator[tuple[slice, slice]]:
+    """Runs of windows, and their observations. A run is short for the cache, but long beside a window."""
     start = 0
-    while start < len(lo):
-        count = int(lo[start : start + 2**14].searchsorted(lo[start] + 2**14))
-        yield slice(start, start := start + count)
+    while start < len(at):
+        stop = min(max(start + _POINTS, int(at.searchsorted(at[start] + 16 * reach))), len(at))
+        first, last = x.searchsorted([at[start] - reach, at[stop - 1] + reach])
+        yield slice(start, start := stop), slice(first, last)
 
 
-def _polynomials(z: Floats) -> Floats:
-    """T₀(z), T₁(z), …, as from `chebvander`, but without its temporaries."""
-    table, twice = np.empty((_TERMS, *z.shape)), 2 * z
-    table[0], table[1] = 1, z
-    for before, last, row in zip(table, table[1:], table[2:], strict=False):
-        np.multiply(last, twice, out=row)
-        row -= before
-    return table
+def _close_gaps(sources: Floats, targets: Floats, reach: int) -> tuple[Indices, Indices]:
+    """Number the nodes anew from 0, leaving out those beyond the `reach` of every target."""
+    gaps = np.flatnonzero(np.diff(targets) > 2 * reach)
+    kept = np.array([np.append(targets[0], targets[gaps + 1]), np.append(targets[gaps], targets[-1])])
+    old = (kept.T + np.array([-reach, reach])).ravel()
+    lengths = np.diff(old, prepend=old[0])
+    lengths[2::2] = 0
+    new = lengths.cumsum()
+    return np.interp(sources, old, new).astype(np.intp), np.interp(targets, old, new).astype(np.intp)
 
 
-@cache
-def _translation(shape: Shape, order: int) -> tuple[Floats, Floats, Floats]:
-    """Two thin factors of the matrix from (cell, term in x) to (term in t, r), and sizes per unit of mass."""
-    nodes = chebyshev(_TERMS)[0]
-    u = (_AROUND[:, None, None] + (nodes - nodes[:, None]) / 2) * (_WIDTH * shape.width)
-    terms = np.array([(shape.smooth or shape.function)(u[None]) * u**r for r in range(order + 1)])
-    to_series = np.linalg.inv(_polynomials(nodes).T)
-    matrix = to_series @ terms @ to_series.T
-    bounds = abs(matrix[::2]).sum(axis=(2, 3)).max(axis=1)
-    scale = abs(terms).max(axis=(1, 2, 3))
-    scaled = matrix.transpose(2, 0, 1, 3) / scale[:, None, None]
-    left, singular, right = np.linalg.svd(scaled.reshape(-1, len(_AROUND) * _TERMS), full_matrices=False)
-    kept = singular > 2**-51 * singular[0]
-    return right[kept], np.tile(scale, _TERMS)[:, None] * (left * singular)[:, kept], bounds
+def _remove_noise(moments: Floats, variance: Floats) -> None:
+    """Turn the moments of u plus normal noise into those of u, in place."""
+    for r in range(2, len(moments)):
+        for k in range(2, r + 1, 2):
+            moments[r] -= math.comb(r, k) * math.prod(range(1, k, 2)) * variance ** (k // 2) * moments[r - k]
+
+
+def _paired(table: Floats) -> NDArray[Any]:
+    """One number for each row. A pair passes for a complex number, which moves as fast as a real one."""
+    return table.view(complex if table.shape[1] == 2 else float)[:, 0]

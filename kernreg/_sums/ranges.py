@@ -5,16 +5,14 @@ Ranges share anchors, so the runs cover the points only two or three times over.
 enters its sum, so a wild value elsewhere cannot touch its digits.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from kernreg._sums.arrays import accumulate
 from kernreg._sums.blocks import Points
 from kernreg._types import Floats, Indices
-
-# NumPy adds two rows many times faster than it accumulates along one. So a run is folded into columns of
-# this depth, which are summed row by row, and only their totals are accumulated.
-_DEPTH = 8
 
 
 class RangeSums(NamedTuple):
@@ -26,57 +24,62 @@ class RangeSums(NamedTuple):
 
 
 class _Layout(NamedTuple):
-    """Runs end to end, folded into columns. Column 0 belongs to no run, and stands for the empty sum."""
+    """Runs end to end, folded into columns. Column 0 belongs to no run, and stands for the empty sum.
 
-    first_column: Indices  # of each run
+    NumPy adds two rows many times faster than it accumulates along one. So the columns are summed row by row,
+    and only their totals are accumulated.
+    """
+
     anchor: Indices  # of each column
     point: Indices  # at each depth in each column
     tables: list[tuple[slice, int]]  # stretches of columns whose runs are equally long, and that length
+    ends: Indices  # where in `point`, flattened, each range's two runs end
 
 
 def range_sums(points: Points, lo: Indices, hi: Indices, count: int, unit: float) -> RangeSums:
     """The first `count` powers for the ranges lo ≤ i < hi."""
-    # The anchor is the multiple of 2ᵏ ≤ length nearest the middle, so that similar ranges agree on it.
-    stride = 1 << (np.frexp(np.maximum(hi - lo, 1))[1] - 1).astype(np.intp)
-    anchor = ((lo + hi + stride - 1) >> 1) & -stride
-    run, length = np.array([2 * anchor, 2 * anchor + 1]), np.array([anchor - lo, hi - anchor])
-    layout = _lay_out(run, length)
+    if not len(points.base):
+        points = Points(np.zeros(1), np.zeros(1), np.zeros((len(points.values), 1)))
+    anchor = _anchors(lo, hi)
+    layout = _lay_out(np.array([2 * anchor, 2 * anchor + 1]), np.array([anchor - lo, hi - anchor]))
 
     z = points.base.take(layout.point, mode="clip") - points.base.take(layout.anchor, mode="clip")
-    z += points.offset.take(layout.point, mode="clip")
-    z = z[:, None] / unit
-    term = np.stack([row.take(layout.point, mode="clip") for row in points.values], axis=1)
+    if points.offset.any():
+        z += points.offset.take(layout.point, mode="clip")
+    z /= unit
+    term = points.values.take(layout.point, axis=1, mode="clip")
     term[..., 0] = 0
 
-    _, rows, width = term.shape
-    total, before = np.empty_like(term), np.zeros((rows, width))
+    total, before = np.empty_like(term), np.zeros_like(term[:, 0])
+    steps = [(total[:, d - 1] if d else 0, term[:, d], total[:, d]) for d in range(len(z))]
     carries = [
-        (
-            total[-1, :, part].reshape(rows, -1, span)[..., :-1],
-            before[:, part].reshape(rows, -1, span)[..., 1:],
-        )
+        [array[:, part].reshape(len(term), -1, span).transpose(2, 0, 1) for array in (total[:, -1], before)]
         for part, span in layout.tables
         if span > 1
     ]
-    column = (length - 1) // _DEPTH
-    last = ((length - 1 - column * _DEPTH) * (rows * width) + layout.first_column[run] + column) * (
-        length > 0
-    )
-    slots = np.array([last + row * width for row in range(rows)])
-
-    signed, absolute = np.empty((count, rows, *lo.shape)), np.empty((count, *lo.shape))
+    signed, absolute = np.empty((count, len(term), *lo.shape)), np.empty((count, *lo.shape))
     for power in range(count):
-        total[0] = term[0]
-        for depth in range(1, _DEPTH):
-            np.add(total[depth - 1], term[depth], out=total[depth])
+        if power:
+            term *= z
+        for above, row, out in steps:
+            np.add(above, row, out=out)
         for column_totals, carried in carries:
-            np.add.accumulate(column_totals, axis=2, out=carried)
-        total += before
-        sides = total.take(slots, mode="clip")
+            accumulate(column_totals[:-1], carried[1:])
+        total += before[:, None]
+        sides = total.reshape(len(term), -1).take(layout.ends, axis=1, mode="wrap")
         np.add(sides[:, 0], sides[:, 1], out=signed[power])
         (np.subtract if power % 2 else np.add)(sides[0, 1], sides[0, 0], out=absolute[power])
-        term *= z
     return RangeSums(points.base.take(anchor, mode="clip"), signed, absolute)
+
+
+def _anchors(lo: Indices, hi: Indices) -> Indices:
+    """A point in each range, on which similar ranges agree."""
+    first, last = lo.max(axis=-1, keepdims=True), hi.min(axis=-1, keepdims=True)
+    if (first < last).all():  # the ranges in each row have points in common
+        return np.broadcast_to((first + last) >> 1, lo.shape)
+    # The multiple of 2ᵏ ≤ length that is nearest the middle.
+    stride = 1 << (np.frexp(np.maximum(hi - lo, 1))[1] - 1).astype(np.intp)
+    return np.asarray(((lo + hi + stride - 1) >> 1) & -stride)
 
 
 def _lay_out(run: Indices, length: Indices) -> _Layout:
@@ -84,15 +87,18 @@ def _lay_out(run: Indices, length: Indices) -> _Layout:
     needed = np.zeros(run.max() + 1, dtype=np.intp)
     np.maximum.at(needed, run.ravel(), length.ravel())
     runs = np.flatnonzero(needed > 0)
-    spans = -(-needed[runs] // _DEPTH)
+    depth = min(math.isqrt(3 * int(needed.sum()) // max(len(runs), 1)) + 1, 12)
+    spans = -(-needed[runs] // depth)
     kind = np.frexp(np.maximum(spans, 128 // max(len(runs), 1)))[1]  # a little padding beats another table
     first_column, used, tables, owners = np.zeros_like(needed), 1, [], [np.zeros(1, dtype=np.intp)]
-    for k in set(kind.tolist()):
+    for k in np.flatnonzero(np.bincount(kind)):
         members, span = runs[kind == k], int(spans[kind == k].max())
         first_column[members] = used + span * np.arange(len(members))
         owners.append(members.repeat(span))
         tables.append((slice(used, used := used + span * len(members)), span))
     owner = np.concatenate(owners)
     anchor, rightwards = owner >> 1, owner & 1
-    steps = (np.arange(used) - first_column[owner]) * _DEPTH + np.arange(_DEPTH)[:, None]
-    return _Layout(first_column, anchor, anchor + rightwards - 1 + (2 * rightwards - 1) * steps, tables)
+    steps = (np.arange(used) - first_column[owner]) * depth + np.arange(depth)[:, None]
+    column = (length - 1) // depth
+    ends = ((length - 1 - column * depth) * used + first_column[run] + column) * (length > 0)
+    return _Layout(anchor, anchor + rightwards - 1 + (2 * rightwards - 1) * steps, tables, ends)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernreg._sums.arrays import chunks, in_panels, power_table, search
+from kernreg._sums.arrays import chunks, in_panels, move_origin, power_table, search
 from kernreg._sums.blocks import Blocks, Points
-from kernreg._sums.ranges import RangeSums, range_sums
+from kernreg._sums.ranges import range_sums
 from kernreg._sums.shapes import Shape
 from kernreg._sums.windows import Windows, columns
 from kernreg._types import Floats, Indices
@@ -26,58 +26,76 @@ _BLOCK = 2**10
 class Pieces(NamedTuple):
     """[−1, 1] cut into pieces on which a shape is a polynomial.
 
-    With δ the anchor's u less the origin, ``matrix[r] @ δ**[0, 1, …]`` is f(u) uʳ in powers of z. Near an
-    edge the origin is that edge, so that small weights come out with all their digits.
+    With δ the anchor's u less the origin, ``matrix @ δ**[0, 1, …]`` is f(u) in powers of z. Near an edge the
+    origin is that edge, so that small weights come out with all their digits.
     """
 
     cuts: tuple[float, ...]
-    origins: list[int]
+    origins: Floats
     matrices: Floats
+
+
+class PieceSums(NamedTuple):
+    """``moments[q, c, i, j]`` is the sum of f(u) zᵠ × row c of the values over piece i of window j."""
+
+    anchor: Floats
+    moments: Floats
+    size: Floats  # of the terms, for row 0
 
 
 def running_sums(
     windows: Windows, shape: Shape, values: Floats, order: int, lo: Indices, hi: Indices
 ) -> tuple[Floats, Floats]:
     """The moments and their sizes, for the windows over the ranges lo ≤ i < hi."""
-    x, at, cut = windows.x[0], windows.at[0], pieces(shape, order)
-    count = cut.matrices.shape[-1]
-    moments, size = np.zeros((order + 1, len(values), len(at))), np.zeros((order // 2 + 1, len(at)))
-    for rows, (_, sums, absolute), shifts in anchored_sums(windows, values, cut, count, lo, hi):
-        for piece, (matrix, shift) in enumerate(zip(cut.matrices, shifts, strict=True)):
-            coefficients = in_panels(np.matmul, matrix.reshape(-1, count), shift)
-            coefficients = coefficients.reshape(order + 1, count, -1)
-            moments[..., rows] += np.einsum("rpj,pcj->rcj", coefficients, sums[:, :, piece])
-            bounds = abs(coefficients[::2])
-            bounds[:, 0] = in_panels(np.matmul, abs(matrix[::2, 0]), abs(shift))
-            size[:, rows] += np.einsum("rpj,pj->rj", bounds, absolute[:, piece])
+    x, at, cut = windows.x[0], windows.at[0], pieces(shape)
+    moments, size = np.empty((order + 1, len(values), len(at))), np.empty((order // 2 + 1, len(at)))
+    for rows, found in piece_sums(windows, values, cut, order, lo, hi):
+        if order:
+            shift = _anchor_offsets(windows, found.anchor, rows)
+            move_origin(found.moments, shift)
+            move_origin(found.size, abs(shift))
+        found.moments.sum(axis=2, out=moments[..., rows])
+        found.size[::2].sum(axis=1, out=size[:, rows])
     if shape.odd and not shape.function(np.zeros((1, 1))):
         # A point at the very centre went with the right half, but the slope at a corner is taken as 0.
         centre = np.minimum(search(x, at), len(x) - 1)
-        moments[0] -= cut.matrices[-1, 0, 0, 0] * (x[centre] == at) * values[:, centre]
+        moments[0] -= cut.matrices[-1, 0, 0] * (x[centre] == at) * values[:, centre]
     return moments, size
 
 
-def anchored_sums(
-    windows: Windows, values: Floats, cut: Pieces, count: int, lo: Indices, hi: Indices
-) -> Iterator[tuple[slice, RangeSums, Iterator[Floats]]]:
-    """Chunks of windows, with `count` powers of z summed over each piece, and each piece's powers of δ."""
-    x, at = windows.x[0], windows.at[0]
+def piece_sums(
+    windows: Windows, values: Floats, cut: Pieces, order: int, lo: Indices, hi: Indices
+) -> Iterator[tuple[slice, PieceSums]]:
+    """Chunks of windows, with the sums over each piece for the powers of z up to `order`."""
+    x, at, length = windows.x[0], windows.at[0], cut.matrices.shape[-1]
     ends = np.array([lo, *(search(x, at + u * windows.h[0]).clip(lo, hi) for u in cut.cuts), hi])
-    for rows, points, local in _thinned(x, values, ends, count):
+    for rows, points, local in _thinned(x, values, ends, length + order):
         h = columns(windows.h, rows)[0]
-        anchors, sums, absolute = ranges = range_sums(points, local[:-1], local[1:], count, h.max())
+        anchor, signed, absolute = range_sums(points, local[:-1], local[1:], length + order, h.max())
+        shifts = power_table(_anchor_offsets(windows, anchor, rows) - cut.origins, length)
+        f, rounding = np.empty_like(shifts), np.empty_like(anchor)
+        for piece, matrix in enumerate(cut.matrices):
+            f[:, piece] = in_panels(np.matmul, matrix, shifts[:, piece])
+            rounding[piece] = np.einsum("p,pj->j", abs(matrix[0]), abs(shifts[:, piece]))
         if len(h) > 1:
-            rescale = power_table(h.max() / h, count)
-            sums *= rescale[:, None, None]
-            absolute *= rescale[:, None]
-        shifts = np.clip((anchors - at[rows]) / h, -2, 2) - np.array(cut.origins)[:, None]
-        yield rows, ranges, (power_table(shift, cut.matrices.shape[-1]) for shift in shifts)
+            rescale = power_table(h.max() / h, max(length, order + 1))[:, None]
+            f *= rescale[:length]
+        moments, size = np.empty_like(signed[: order + 1]), np.empty_like(absolute[: order + 1])
+        for q, moment in enumerate(moments):
+            np.einsum("pij,pcij->cij", f, signed[q : q + length], out=moment)
+        np.abs(f, out=f)
+        f[0] = rounding
+        for q, bound in enumerate(size):
+            np.einsum("pij,pij->ij", f, absolute[q : q + length], out=bound)
+        if len(h) > 1:
+            moments[1:] *= rescale[1 : order + 1, None]
+            size[1:] *= rescale[1 : order + 1]
+        yield rows, PieceSums(anchor, moments, size)
 
 
-def break_even(shape: Shape, order: int) -> int:
-    """The length of a window that costs as much term by term: about 2.5 terms to each power of each piece."""
-    parts, _, count, _ = pieces(shape, order).matrices.shape
-    return max(5 * parts * count // 2, 14)
+def _anchor_offsets(windows: Windows, anchor: Floats, rows: slice) -> Floats:
+    """Each anchor's u. Only that of an empty piece can be far outside its window."""
+    return np.asarray(((anchor - windows.at[:, rows]) / columns(windows.h, rows)).clip(-2, 2))
 
 
 def _thinned(x: Floats, values: Floats, ends: Indices, count: int) -> Iterator[tuple[slice, Points, Indices]]:
@@ -110,26 +128,22 @@ def _thinned(x: Floats, values: Floats, ends: Indices, count: int) -> Iterator[t
 
 
 @cache
-def pieces(shape: Shape, order: int, cuts: tuple[float, ...] = ()) -> Pieces:
+def pieces(shape: Shape, cuts: tuple[float, ...] = ()) -> Pieces:
     """The pieces between `cuts`, which include 0; by default, as few as the shape allows."""
     right = shape.coefficients
     assert right is not None
-    left = right * (-1.0) ** (np.arange(len(right)) + shape.odd)
+    degree = np.arange(len(right))
+    left = right * (-1.0) ** (degree + shape.odd)
     cuts = cuts or (() if np.array_equal(left, right) else (0.0,))
-    count = len(right) + order
-    degree = np.arange(count)
-    binomial = np.array([[math.comb(i + j, i) * (i + j < count) for j in range(count)] for i in range(count)])
     origins, matrices = [], []
     for a, b in pairwise((-1, *cuts, 1)):
-        origin = round((a + b) / 2)
-        about_zero = np.array([np.pad(left if b <= 0 else right, (r, order - r)) for r in range(order + 1)])
-        about_origin = _hankel(about_zero, binomial) @ float(origin) ** degree
-        origins.append(origin)
-        matrices.append(_hankel(about_origin, binomial))
-    return Pieces(cuts, origins, np.array(matrices))
+        origin = float(round((a + b) / 2))
+        origins.append([origin])
+        matrices.append(_hankel(_hankel(left if b <= 0 else right) @ origin**degree))
+    return Pieces(cuts, np.array(origins), np.array(matrices))
 
 
-def _hankel(polynomials: Floats, binomial: Floats) -> Floats:
-    """The coefficient of zⁱ δʲ in each polynomial of z + δ."""
-    degree = np.arange(len(binomial))
-    return polynomials.take(degree[:, None] + degree, axis=1, mode="clip") * binomial
+def _hankel(polynomial: Floats) -> Floats:
+    """The coefficient of zⁱ δʲ in a polynomial of z + δ."""
+    padded, degrees = np.pad(polynomial, (0, len(polynomial))), range(len(polynomial))
+    return np.array([[padded[i + j] * math.comb(i + j, i) for j in degrees] for i in degrees])

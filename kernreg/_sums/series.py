@@ -7,7 +7,7 @@ such a series too.
 
 import numpy as np
 
-from kernreg._sums.arrays import chunks, search
+from kernreg._sums.arrays import chunks, move_origin, search
 from kernreg._sums.blocks import Blocks, Points
 from kernreg._sums.direct import bands, powers
 from kernreg._sums.ranges import range_sums
@@ -42,14 +42,14 @@ def series_sums(
             )
             moments[..., rows], size[:, rows] = sums[:, :-1], sums[::2, -1]
     if shape.smooth is not None:
-        moments[0] -= before_centre(windows, values, first)
+        moments[0] -= before_centre(x, at, values, first)
     return moments, size
 
 
-def before_centre(windows: Windows, values: Floats, first: Indices) -> Floats:
+def before_centre(x: Floats, at: Floats, values: Floats, first: Indices) -> Floats:
     """The sum of the values with u < 0, from `first` on: what `Shape.smooth` adds to a window."""
-    centre = np.maximum(search(windows.x[0], windows.at[0]), first)
-    return np.asarray(range_sums(Points(windows.x[0], np.zeros(1), values), first, centre, 1, 1.0).signed[0])
+    centre = np.maximum(search(x, at), first)
+    return np.asarray(range_sums(Points(x, np.zeros(1), values), first, centre, 1, 1.0).signed[0])
 
 
 def _blocks(x: Floats, first: int, last: int, width: float, count: int) -> Blocks:
@@ -121,8 +121,7 @@ def _between(
     shift = np.empty(sums.shape[1:])
     shift[:, members] = -centres
     sums[:, -1], shift[-1] = abs(sums[:, -1]), abs(shift[-1])
-    for done in range(order):
-        sums[done + 1 :] += shift * sums[done:-1]
+    move_origin(sums, shift)
     return sums
 
 

@@ -73,10 +73,11 @@ def _groups(
 
 
 def _newton(x: Floats, weights: Floats, h: float, degree: int) -> tuple[Floats, Floats]:
-    """Newton's polynomials at x, and a column of their knots: each where the one before weighs most."""
+    """Newton's polynomials at x, and a column of their knots: each halves the weight of the one before."""
     basis, knots = np.ones((degree + 1, len(x))), np.empty((degree, 1))
     for a in range(degree):
-        knots[a] = x[(weights * basis[a] ** 2).argmax()]
+        below = np.cumsum(weights * basis[a] ** 2)
+        knots[a] = x[min(below.searchsorted(below[-1] / 2), len(x) - 1)]
         basis[a + 1] = basis[a] * separation(x, knots[a], h) / h
     return basis, knots
 

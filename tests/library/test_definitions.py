@@ -188,6 +188,63 @@ def test_windows_so_long_that_blocks_stand_in_for_points(name, design, window):
         assert_allclose(kr.local_polynomial(x, y, at, kernel=name, **window)[:8], expected, atol=1e-10)
 
 
+@every_kernel
+@pytest.mark.parametrize("per_h", [0.03, 0.5, 3])
+def test_nearly_empty_windows_in_a_large_sample(name, per_h):
+    rng = np.random.default_rng(8)
+    x, y, options = rng.random(6000), rng.normal(size=6000), {"h": per_h / 6000, "kernel": name}
+    # Whole chunks of these windows lie before and after all the data.
+    at = np.concatenate([x[:50], rng.random(50), x, np.linspace(-3, 4, 100_000)])
+    some = [*range(100), 6100, -1]
+    for degree in 0, 1:
+        weights = kr.weights(x, at[:100], degree=degree, **options)
+        scale = abs(weights).sum(axis=1)
+        estimates = kr.local_polynomial(x, y, at[:6100], degree=degree, **options)[:100]
+        assert_allclose(estimates / scale, weights @ y / scale, atol=1e-9)
+        assert (np.isnan(estimates) == np.isnan(scale)).all()
+    density = definitions.kernel(name, (at[some, None] - x) / options["h"]).mean(axis=1) / options["h"]
+    assert_allclose(kr.density(x, at, **options)[some], density, rtol=1e-9, atol=1e-290)
+    by_cells = [definitions.gasser_muller_weights(x, t, name, options["h"]) @ y for t in at[some]]
+    assert_allclose(kr.gasser_muller(x, y, at, **options)[some], by_cells, atol=1e-11)
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_lowess_through_every_point_of_a_large_sample_rejects_none(k):
+    x, y = np.random.default_rng(9).random((2, 20_000))
+    result = kr.lowess(x, y, k=k)
+    assert_allclose(result.values, y, atol=1e-12)
+    assert (result.robustness == 1).all()
+
+
+@pytest.mark.parametrize("k", [6, 12])
+def test_lowess_with_few_neighbours_in_a_large_sample(k):
+    rng = np.random.default_rng(9)
+    x, y = rng.random(2500), rng.normal(size=2500)
+    at = np.linspace(0, 1, 20)
+    values, robustness = definitions.lowess(x[:, None], y, at[:, None], k, 1, "tricube")
+    result = kr.lowess(x, y, at, k=k, iterations=1)
+    assert_allclose(result.robustness, robustness, atol=1e-8)
+    assert_allclose(result.values, values, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize(("k", "degree", "derivative"), [(20, 0, 0), (20, 2, 1), (900, 1, 0), (900, 3, 0)])
+def test_gaussian_neighbours_in_a_large_sample(design, k, degree, derivative):
+    rng = np.random.default_rng(10)
+    x, y = DESIGNS[design](rng, 12_000), rng.normal(size=12_000)
+    options = {"k": k, "degree": degree, "derivative": derivative, "kernel": "gaussian"}
+    rows = [x.argmin(), x.argmax(), *range(30)]
+    weights = kr.weights(x, x[rows], **options)
+    error = kr.local_polynomial(x, y, **options)[rows] - weights @ y
+    assert (abs(error) < 1e-10 * abs(weights).sum(axis=1)).all()
+
+
+def test_gaussian_narrower_than_the_rounding_of_x():
+    x, y = 2.0**52 + np.arange(5000), np.random.default_rng(11).normal(size=5000)
+    near_zero, far = (kr.nadaraya_watson(z, y, h=0.7, kernel="gaussian") for z in (x - x[0], x))
+    assert_allclose(far, near_zero, atol=1e-13)
+
+
 @pytest.mark.parametrize("per_h", [3, 40])
 @pytest.mark.parametrize("origin", [-0.5, 1e9])
 def test_gaussian_with_a_few_points_per_h_around_a_gap(origin, per_h):
@@ -208,10 +265,13 @@ def test_gaussian_with_a_few_points_per_h_around_a_gap(origin, per_h):
     assert_allclose(kr.gasser_muller(x, y, at, **options)[:40], by_cells, atol=1e-9)
 
 
-def test_gaussian_with_a_few_points_per_h_forgets_a_wild_y():
+@pytest.mark.parametrize("window", [{"h": 5}, {"k": 21}])
+def test_gaussian_with_a_few_points_per_h_forgets_a_wild_y(window):
     x, y = np.arange(20_000.0), np.random.default_rng(5).normal(size=20_000)
-    tame, wild = (kr.local_polynomial(x, y + size * (x == 0), h=5, kernel="gaussian") for size in (0, 1e12))
-    assert_allclose(wild[60:], tame[60:], atol=1e-12)
+    y[10_000], near = 1e12, slice(9850, 10_150)
+    weights = kr.weights(x, x[near], degree=1, kernel="gaussian", **window)
+    estimates = kr.local_polynomial(x, y, kernel="gaussian", **window)[near]
+    assert_allclose(estimates, weights @ y, rtol=1e-11, atol=1e-11)
 
 
 @pytest.mark.parametrize("name", ["quartic", "tricube", "gaussian"])
@@ -259,6 +319,19 @@ def test_gaussian_density_and_band_in_a_gap_and_beyond_the_data(spread):
     assert_allclose(together[::10], alone, rtol=1e-9)
 
 
+@pytest.fixture
+def visited(monkeypatch):
+    """How many terms each plain sum took."""
+    sizes, offsets = [], Windows.offsets
+
+    def counting(*arguments):
+        sizes.append((u := offsets(*arguments)).size)
+        return u
+
+    monkeypatch.setattr(Windows, "offsets", counting)
+    return sizes
+
+
 @pytest.mark.parametrize("spread", [0.1, 1e-6])
 @pytest.mark.parametrize(
     "estimate",
@@ -269,17 +342,26 @@ def test_gaussian_density_and_band_in_a_gap_and_beyond_the_data(spread):
     ],
     ids=["density", "slope", "parabola"],
 )
-def test_few_gaussian_windows_in_a_gap_are_summed_term_by_term(monkeypatch, spread, estimate):
-    visited, offsets = [], Windows.offsets
-
-    def counting(*arguments):
-        visited.append((u := offsets(*arguments)).size)
-        return u
-
-    monkeypatch.setattr(Windows, "offsets", counting)
+def test_few_gaussian_windows_in_a_gap_are_summed_term_by_term(visited, spread, estimate):
     x, y, at = two_groups(spread)
     estimate(x, y, at, h=0.02, kernel="gaussian")
     assert sum(visited) < len(x) * len(at) / 20
+
+
+@every_kernel
+@pytest.mark.parametrize("h", [1e-6, 1e-5, 1e-4, 1e-3, 0.05, 10])
+def test_a_large_sample_is_not_summed_term_by_term_whatever_h_is(visited, name, h):
+    x, y = np.random.default_rng(12).random((2, 20_000))
+    for estimate in kr.nadaraya_watson, kr.gasser_muller:
+        estimate(x, y, h=h, kernel=name)
+    assert sum(visited) < len(x) / 10
+
+
+def test_few_gaussian_neighbourhoods_beyond_the_data_are_summed_term_by_term(visited):
+    x, y = np.random.default_rng(13).random((2, 6000))
+    at = np.linspace(-0.3, 1.3, 20_000)
+    kr.local_polynomial(x, y, at, k=100, degree=3, kernel="gaussian")
+    assert sum(visited) < len(x) * len(at) / 100
 
 
 def test_slope_far_from_the_data_does_not_underflow():
