@@ -14,7 +14,7 @@ import numpy as np
 from kernreg._pivoted import invert, local_weights, weighty_reach
 from kernreg._sums import MAX_AMPLIFICATION, Sums, shapes, window_sums
 from kernreg._sums.arrays import chunks
-from kernreg._sums.clusters import cluster_sums, in_powers
+from kernreg._sums.clusters import NewtonSums, cluster_sums, in_powers
 from kernreg._sums.direct import products
 from kernreg._sums.tilted import can_tilt, tilted_sums
 from kernreg._sums.windows import Windows
@@ -89,22 +89,33 @@ class _Job:
         """The fit in polynomials that suit each window's clusters of x, and which windows are sure."""
         windows, degree = self.windows, max(self.degree, self.derivative)
 
-        def summed(power: int, values: Floats, knots: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+        def summed(power: int, values: Floats, knots: Floats | None = None) -> NewtonSums:
             if windows.kernel.support == 1:
                 return cluster_sums(windows, shapes.height(windows.kernel, power), values, degree, knots)
             return tilted_sums(windows, power, values, degree, *self._spans)
 
-        moments, size, knots = summed(1, self.data)
+        moments, size, knots, largest = summed(1, self.data)
         if degree > self.degree:  # a Gaussian's slope is a covariance with u, so φ₁ serves as well as u
             return _quotient_rule(moments[0], -moments[1], size[0])
         squared = Sums(*summed(2, self.data[:1], knots)[:2]) if self.norms else None
         entry = np.arange(len(moments)).reshape(degree + 1, -1)
-        return self._solve(Sums(moments, size), squared, entry, in_powers(windows, knots))
+        basis = in_powers(windows, knots)
+        # The weights reproduce φₐ, so Σ abs(weight) is at least abs(φₐ(t)) over the largest abs(φₐ(x)).
+        least_scale = None if largest is None else (abs(basis[0]) / largest).max(axis=0)
+        return self._solve(Sums(moments, size), squared, entry, basis, least_scale)
 
     def _solve(
-        self, sums: Sums, squared: Sums | None, entry: Indices, basis: Floats | None = None
+        self,
+        sums: Sums,
+        squared: Sums | None,
+        entry: Indices,
+        basis: Floats | None = None,
+        least_scale: Floats | None = None,
     ) -> tuple[Floats, Flags]:
-        """β = (XᵀWX)⁻¹XᵀWY, where `entry` finds XᵀWX in the sums, and X holds a `basis` or the monomials."""
+        """β = (XᵀWX)⁻¹XᵀWY, where `entry` finds XᵀWX in the sums, and X holds a `basis` or the monomials.
+
+        Errors count against Σ abs(weight), which is at least `least_scale`.
+        """
 
         def coefficient(power: int, beta: Floats) -> Floats:
             if basis is None:
@@ -130,6 +141,8 @@ class _Job:
             results[1, rows] = leverage = coefficient(0, coefficient(0, inverse))
             condition = (abs(inverse.diagonal().T) * size[:, rows]).sum(axis=0)
             extrapolation = np.sqrt(abs(leverage * moments[0, 0, rows]))
+            if least_scale is not None:
+                extrapolation /= least_scale[rows]
             sure[rows] &= condition * extrapolation.clip(1, most_extrapolation) < MAX_AMPLIFICATION
             if squared is not None:
                 norm = np.einsum("aj,abj,bj->j", row, squared.moments[entry, 0, rows], row)

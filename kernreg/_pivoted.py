@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernreg._sums import gaussian_reach, shapes
+from kernreg._sums.arrays import halfway
 from kernreg._sums.direct import Block, Pick, monomials, pairs, powers
 from kernreg._sums.neighbours import kth_distance
 from kernreg._sums.windows import Windows, columns, norm, separation
@@ -126,7 +127,7 @@ def _solve(
         unit[unit == 0] = 1
         return z / unit[..., None], (at - centre) / unit, h / unit
 
-    z, target, step = measured_from(w.argmax(axis=1))
+    z, target, step = measured_from(halfway(w) if len(x) == 1 else w.argmax(axis=1))
     basis = np.array(list(powers(z, degree, np.sign(w))))
     # What is asked of each polynomial: its Taylor coefficients at the target, up to the derivative.
     asked = np.zeros((len(basis), derivative + 1, len(w)))
@@ -150,7 +151,7 @@ def _solve(
         basis[j] /= scale[:, None]
         asked[j] /= scale
         if len(x) == 1 and j < degree:  # on a line, elimination comes to a product, in which nothing cancels
-            z, target, step = measured_from(pivot)
+            z, target, step = measured_from(halfway((basis[j] * root) ** 2))
             basis[j + 1], asked[j + 1] = basis[j] * z[0], asked[j] * target
             asked[j + 1, 1:] += asked[j, :-1] * step
 

@@ -219,7 +219,7 @@ def kernel_sums(windows: Windows, values: Floats) -> Floats:
     limit = MAX_AMPLIFICATION / (100 if can_tilt(windows) else 1)  # where trying again is cheap, ask for more
     faint = np.flatnonzero(size > limit * sums[0])
     if len(faint) and can_tilt(again := windows[faint]):
-        (found,), _, _ = tilted_sums(again, 1, values, 0, *again.span(weighty_reach(again, values, 0)))
+        (found,) = tilted_sums(again, 1, values, 0, *again.span(weighty_reach(again, values, 0))).moments
         sums[:, faint] = found * shape.function(kth_distance(again.x, again.at, 1) / again.h)
         faint = faint[np.isnan(found[0])]
     if len(faint):

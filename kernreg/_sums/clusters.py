@@ -2,11 +2,14 @@
 
 There the powers of u are nearly dependent. So the window is cut into pieces, each with its own anchor,
 and the powers give way to Newton's polynomials φₐ = Π (x − knot)/h over the first a knots. Each knot is the
-anchor of the piece where the polynomial before it weighs most, as in `kernreg._pivoted`.
+anchor of the piece where the polynomial before it weighs most.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
+from kernreg._sums.arrays import power_table
 from kernreg._sums.running import piece_sums, pieces
 from kernreg._sums.shapes import Shape
 from kernreg._sums.windows import Windows, columns
@@ -16,15 +19,21 @@ from kernreg._types import Floats
 _CUTS = (-0.99, -0.9, -0.5, -0.1, -0.01, 0.0, 0.01, 0.1, 0.5, 0.9, 0.99)
 
 
+class NewtonSums(NamedTuple):
+    moments: Floats  # of f(u) φₐ φ_b v, with a row for each pair (a, b)
+    size: Floats  # for a = b
+    knots: Floats
+    largest: Floats | None = None  # no abs(φₐ) in the window exceeds it
+
+
 def cluster_sums(
     windows: Windows, shape: Shape, values: Floats, degree: int, knots: Floats | None = None
-) -> tuple[Floats, Floats, Floats]:
-    """The sums of f(u) φₐ φ_b v with a row for each pair (a, b), their sizes for a = b, and the knots."""
+) -> NewtonSums:
     terms, cut = degree + 1, pieces(shape, _CUTS)
     moments, size = np.empty((terms, terms, len(values), len(windows))), np.empty((terms, len(windows)))
     chosen = np.empty((degree, len(windows))) if knots is None else knots
-    spans = windows.span(windows.edge)
-    for rows, (anchor, sums, bounds) in piece_sums(windows, values, cut, 2 * degree, *spans):
+    x, spans, largest = windows.x[0], windows.span(windows.edge), np.empty_like(size)
+    for rows, (anchor, sums, bounds, ends) in piece_sums(windows, values, cut, 2 * degree, *spans):
         # Indices: i is a piece, j a window, c a row of values, and q and r are powers of z.
         basis = np.zeros((terms, terms, *anchor.shape))
         basis[0, 0] = 1
@@ -43,7 +52,11 @@ def cluster_sums(
                 distance = (anchor - chosen[a, rows]) / columns(windows.h, rows)
                 # Only the anchor of an empty piece can be further from a knot than the window is wide.
                 basis[a + 1] = _times_line(basis[a], distance.clip(-3, 3))
-    return moments.reshape(terms**2, len(values), -1), size, chosen
+        first, last = x.take(ends[:-1], mode="clip"), x.take(ends[1:] - 1, mode="clip")
+        radius = np.maximum(anchor - first, last - anchor) / columns(windows.h, rows)
+        by_piece = np.einsum("aqij,qij->aij", abs(basis), power_table(radius, terms))
+        largest[:, rows] = by_piece.max(axis=1, where=ends[1:] > ends[:-1], initial=0)
+    return NewtonSums(moments.reshape(terms**2, len(values), -1), size, chosen, largest)
 
 
 def in_powers(windows: Windows, knots: Floats) -> Floats:

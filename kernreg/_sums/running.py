@@ -41,6 +41,7 @@ class PieceSums(NamedTuple):
     anchor: Floats
     moments: Floats
     size: Floats  # of the terms, for row 0
+    ends: Indices  # piece i runs from observation ends[i] up to ends[i + 1]
 
 
 def running_sums(
@@ -90,7 +91,7 @@ def piece_sums(
         if len(h) > 1:
             moments[1:] *= rescale[1 : order + 1, None]
             size[1:] *= rescale[1 : order + 1]
-        yield rows, PieceSums(anchor, moments, size)
+        yield rows, PieceSums(anchor, moments, size, ends[:, rows])
 
 
 def _anchor_offsets(windows: Windows, anchor: Floats, rows: slice) -> Floats:

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from kernreg._sums import UNDERFLOW
-from kernreg._sums.arrays import chunks, in_panels, power_table
+from kernreg._sums.arrays import chunks, halfway, in_panels, power_table
+from kernreg._sums.clusters import NewtonSums
 from kernreg._sums.neighbours import kth_distance
 from kernreg._sums.windows import Windows, separation
 from kernreg._types import Floats, Indices
@@ -30,7 +31,7 @@ def can_tilt(windows: Windows) -> bool:
 
 def tilted_sums(
     windows: Windows, power: int, values: Floats, degree: int, lo: Indices, hi: Indices
-) -> tuple[Floats, Floats, Floats]:
+) -> NewtonSums:
     """As `cluster_sums`, for the kernel to a `power`, scaled to 1 at the observation nearest each window.
 
     The ranges lo ≤ i < hi hold all that matters. Windows that are in no group get NaN.
@@ -49,7 +50,7 @@ def tilted_sums(
         for part in chunks(len(t), 2**12):
             s = power_table((t[part] - centre) / radius, _TERMS)
             sums[:, rows][:, part] = in_panels(np.matmul, series, s) * scale[part]
-    return sums[:-terms].reshape(terms**2, len(values), -1), sums[-terms:] + UNDERFLOW, knots
+    return NewtonSums(sums[:-terms].reshape(terms**2, len(values), -1), sums[-terms:] + UNDERFLOW, knots)
 
 
 def _groups(
@@ -76,8 +77,7 @@ def _newton(x: Floats, weights: Floats, h: float, degree: int) -> tuple[Floats, 
     """Newton's polynomials at x, and a column of their knots: each halves the weight of the one before."""
     basis, knots = np.ones((degree + 1, len(x))), np.empty((degree, 1))
     for a in range(degree):
-        below = np.cumsum(weights * basis[a] ** 2)
-        knots[a] = x[min(below.searchsorted(below[-1] / 2), len(x) - 1)]
+        knots[a] = x[halfway(weights * basis[a] ** 2)]
         basis[a + 1] = basis[a] * separation(x, knots[a], h) / h
     return basis, knots
 
