@@ -14,8 +14,10 @@ import numpy as np
 from kernreg._pivoted import invert, local_weights, weighty_reach
 from kernreg._sums import MAX_AMPLIFICATION, Sums, shapes, window_sums
 from kernreg._sums.arrays import chunks
-from kernreg._sums.clusters import NewtonSums, cluster_sums, in_powers
+from kernreg._sums.clusters import cluster_sums
 from kernreg._sums.direct import products
+from kernreg._sums.groups import group_repays, group_sums
+from kernreg._sums.newton import NewtonSums, in_powers
 from kernreg._sums.tilted import can_tilt, tilted_sums
 from kernreg._sums.windows import Windows
 from kernreg._types import Flags, Floats, Indices
@@ -49,11 +51,9 @@ def fit(
     results, sure = job.slope_from_sums() if derivative > degree else job.from_sums()
     supported = np.full(len(windows), degree)
     if len(rows := np.flatnonzero(~sure)) and len(rows := rows[job[rows].worth_refining()]):
-        if windows.kernel.support != 1 and derivative <= degree:
-            results[:, rows], sure[rows] = job[rows].from_sums(lattice=False)
-            rows = rows[~sure[rows]]
-        if len(rows) and (windows.kernel.support == 1 or can_tilt(windows)):
-            results[:, rows], sure[rows] = job[rows].from_clusters()
+        # Parts save memory, but each may visit all the observations, so they are few.
+        for part in chunks(len(rows), max(2**21 // (degree + 1) ** 2, len(rows) // 8 + 1)):
+            results[:, rows[part]], sure[rows[part]] = job[rows[part]].refine()
     if len(rows := np.flatnonzero(~sure)):
         results[:, rows], supported[rows] = job[rows].from_observations()
     values, leverage, squared_norm = results
@@ -85,14 +85,30 @@ class _Job:
             squared = window_sums(windows, shapes.height(windows.kernel, 2), self.data[:1], order, lattice)
         return self._solve(sums, squared, products(windows.dimension, self.degree))
 
-    def from_clusters(self) -> tuple[Floats, Flags]:
-        """The fit in polynomials that suit each window's clusters of x, and which windows are sure."""
+    def refine(self) -> tuple[Floats, Flags]:
+        """Try the more careful sums in turn, each on the windows that are still not sure."""
+        results, sure = np.zeros((3, len(self.windows))), np.zeros(len(self.windows), dtype=bool)
+        compact = self.windows.kernel.support == 1
+        if not compact and self.derivative <= self.degree:
+            results, sure = self.from_sums(lattice=False)
+        if len(rows := np.flatnonzero(~sure)) and (compact or can_tilt(self.windows)):
+            results[:, rows], sure[rows] = self[rows].from_clusters()
+        waiting = [] if can_tilt(self.windows) else [np.flatnonzero(~sure)]
+        while waiting:
+            if len(rows := waiting.pop()) and group_repays(self.degree, *(group := self[rows])._spans):
+                results[:, rows], sure[rows] = group.from_clusters(as_group=True)
+                waiting += np.array_split(rows[~sure[rows]], 2)
+        return results, sure
+
+    def from_clusters(self, as_group: bool = False) -> tuple[Floats, Flags]:
+        """The fit in polynomials that suit the windows' clusters of x, and which windows are sure."""
         windows, degree = self.windows, max(self.degree, self.derivative)
+        by_pieces = windows.kernel.support == 1 and not as_group
 
         def summed(power: int, values: Floats, knots: Floats | None = None) -> NewtonSums:
-            if windows.kernel.support == 1:
+            if by_pieces:
                 return cluster_sums(windows, shapes.height(windows.kernel, power), values, degree, knots)
-            return tilted_sums(windows, power, values, degree, *self._spans)
+            return (group_sums if as_group else tilted_sums)(windows, power, values, degree, *self._spans)
 
         moments, size, knots, largest = summed(1, self.data)
         if degree > self.degree:  # a Gaussian's slope is a covariance with u, so φ₁ serves as well as u
@@ -102,7 +118,7 @@ class _Job:
         basis = in_powers(windows, knots)
         # The weights reproduce φₐ, so Σ abs(weight) is at least abs(φₐ(t)) over the largest abs(φₐ(x)).
         least_scale = None if largest is None else (abs(basis[0]) / largest).max(axis=0)
-        return self._solve(Sums(moments, size), squared, entry, basis, least_scale)
+        return self._solve(Sums(moments, size), squared, entry, basis, least_scale, own_terms=not by_pieces)
 
     def _solve(
         self,
@@ -111,10 +127,12 @@ class _Job:
         entry: Indices,
         basis: Floats | None = None,
         least_scale: Floats | None = None,
+        own_terms: bool = False,
     ) -> tuple[Floats, Flags]:
         """β = (XᵀWX)⁻¹XᵀWY, where `entry` finds XᵀWX in the sums, and X holds a `basis` or the monomials.
 
-        Errors count against Σ abs(weight), which is at least `least_scale`.
+        Errors count against Σ abs(weight), which is at least `least_scale`. Sums with `own_terms` hold the
+        very terms of `from_observations`, which would lose as much by extrapolating.
         """
 
         def coefficient(power: int, beta: Floats) -> Floats:
@@ -124,8 +142,7 @@ class _Job:
 
         (moments, size), count = sums, len(self.windows)
         results, sure = np.zeros((3, count)), np.ones(count, dtype=bool)
-        # Tilted sums hold the very terms of `from_observations`, which would lose as much by extrapolating.
-        most_extrapolation = MAX_AMPLIFICATION / 1000 if self.windows.kernel.support != 1 else np.inf
+        most_extrapolation = MAX_AMPLIFICATION / 1000 if own_terms else np.inf
         if self.leave_out is not None:
             mass, total = self.data[:, self.leave_out]
             at_centre = (

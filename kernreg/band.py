@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from kernreg import kernels
 from kernreg._fit import Fit, fit
 from kernreg._inputs import Bandwidth, NanPolicy, whole
+from kernreg._pivoted import local_weights
 from kernreg._sample import Sample
 from kernreg._sums.windows import Windows
 from kernreg._types import Floats
@@ -95,10 +96,12 @@ def variability_band(
     if method == "asymptotic":
         variance = _asymptotic_variance(sample, windows)
     else:
-        at_data = result
+        on_data, at_data = windows, result
         if at is not None:
-            at_data = fit(sample.windows(sample.points, h, None, kernel), sample.data, degree, norms=True)
-        variance = _noise_variance(sample, windows, at_data) * result.squared_norm
+            on_data = sample.windows(sample.points, h, None, kernel)
+            at_data = fit(on_data, sample.data, degree, norms=True)
+        squares, freedom = _residuals(sample, on_data, at_data, degree)
+        variance = _noise_variance(windows, squares, freedom) * result.squared_norm
     if unknown := targets.counts[np.isnan(variance) & (result.degree >= 0)].sum():
         warn(
             f"in {unknown} of {len(targets.rows)} windows the fit passes through every observation, so the "
@@ -112,10 +115,21 @@ def variability_band(
     return Band(values, se, values - margin, values + margin, h)
 
 
-def _noise_variance(sample: Sample, windows: Windows, at_data: Fit) -> Floats:
-    """σ̂²(t) = Σ K eᵢ² / Σ K vᵢ, where the residual eᵢ has variance σ²vᵢ and vᵢ = 1 − 2wᵢᵢ + Σⱼwᵢⱼ²."""
+def _residuals(sample: Sample, windows: Windows, at_data: Fit, degree: int) -> tuple[Floats, Floats]:
+    """At each distinct x, Σ eᵢ² and Σ vᵢ: the residual eᵢ has variance σ²vᵢ, with vᵢ = 1 − 2wᵢᵢ + Σⱼwᵢⱼ²."""
     squares = sample.points.merge((sample.y - sample.points.spread(at_data.values)) ** 2)
     freedom = sample.data[0] * (1 - 2 * at_data.leverage + at_data.squared_norm)
+    # Where the fit all but passes through an observation, these differences cancel. Its weights do not.
+    close = np.flatnonzero(freedom < 1e-3)
+    for block in local_weights(windows[close], sample.data, degree) if len(close) else ():
+        rows, (mass, total) = close[block.rows], block.pick(sample.data)
+        weights = (block.pick(sample.x) == sample.x[:, rows, None]).all(axis=0) - block.weights
+        squares[rows], freedom[rows] = (weights * total).sum(axis=1) ** 2, (weights**2 * mass).sum(axis=1)
+    return squares, freedom
+
+
+def _noise_variance(windows: Windows, squares: Floats, freedom: Floats) -> Floats:
+    """σ̂²(t) = Σ K eᵢ² / Σ K vᵢ."""
     informative = freedom > 1e-9
     if not informative.any():
         return np.full(len(windows), np.nan)

@@ -1,15 +1,13 @@
 """Running sums for a polynomial kernel that keep their digits when x lies in a few tight clusters.
 
-There the powers of u are nearly dependent. So the window is cut into pieces, each with its own anchor,
-and the powers give way to Newton's polynomials φₐ = Π (x − knot)/h over the first a knots. Each knot is the
-anchor of the piece where the polynomial before it weighs most.
+The window is cut into pieces, each with its own anchor. Each knot of its Newton's polynomials is the anchor
+of the piece where the polynomial before it weighs most.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from kernreg._sums.arrays import power_table
+from kernreg._sums.newton import NewtonSums, times_line
 from kernreg._sums.running import piece_sums, pieces
 from kernreg._sums.shapes import Shape
 from kernreg._sums.windows import Windows, columns
@@ -17,13 +15,6 @@ from kernreg._types import Floats
 
 # Cuts that part the clusters within a window from each other, above all near its centre and its edges.
 _CUTS = (-0.99, -0.9, -0.5, -0.1, -0.01, 0.0, 0.01, 0.1, 0.5, 0.9, 0.99)
-
-
-class NewtonSums(NamedTuple):
-    moments: Floats  # of f(u) φₐ φ_b v, with a row for each pair (a, b)
-    size: Floats  # for a = b
-    knots: Floats
-    largest: Floats | None = None  # no abs(φₐ) in the window exceeds it
 
 
 def cluster_sums(
@@ -51,23 +42,9 @@ def cluster_sums(
                     chosen[a, rows] = np.take_along_axis(anchor, heaviest[None], axis=0)[0]
                 distance = (anchor - chosen[a, rows]) / columns(windows.h, rows)
                 # Only the anchor of an empty piece can be further from a knot than the window is wide.
-                basis[a + 1] = _times_line(basis[a], distance.clip(-3, 3))
+                basis[a + 1] = times_line(basis[a], distance.clip(-3, 3))
         first, last = x.take(ends[:-1], mode="clip"), x.take(ends[1:] - 1, mode="clip")
         radius = np.maximum(anchor - first, last - anchor) / columns(windows.h, rows)
         by_piece = np.einsum("aqij,qij->aij", abs(basis), power_table(radius, terms))
         largest[:, rows] = by_piece.max(axis=1, where=ends[1:] > ends[:-1], initial=0)
     return NewtonSums(moments.reshape(terms**2, len(values), -1), size, chosen, largest)
-
-
-def in_powers(windows: Windows, knots: Floats) -> Floats:
-    """``[r, a, j]`` is the coefficient of uʳ in φₐ for window j."""
-    basis = np.zeros((len(knots) + 1, len(knots) + 1, len(windows)))
-    basis[0, 0] = 1
-    for a, knot in enumerate(knots):
-        basis[:, a + 1] = _times_line(basis[:, a], (windows.at[0] - knot) / windows.h[0])
-    return basis
-
-
-def _times_line(polynomial: Floats, constant: Floats) -> Floats:
-    """A polynomial in z, whose last coefficient is 0, times z + constant."""
-    return np.asarray(polynomial * constant + np.roll(polynomial, 1, axis=0))

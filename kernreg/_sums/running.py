@@ -45,10 +45,16 @@ class PieceSums(NamedTuple):
 
 
 def running_sums(
-    windows: Windows, shape: Shape, values: Floats, order: int, lo: Indices, hi: Indices
+    windows: Windows,
+    shape: Shape,
+    values: Floats,
+    order: int,
+    lo: Indices,
+    hi: Indices,
+    cuts: tuple[float, ...] = (),
 ) -> tuple[Floats, Floats]:
     """The moments and their sizes, for the windows over the ranges lo ≤ i < hi."""
-    x, at, cut = windows.x[0], windows.at[0], pieces(shape)
+    x, at, cut = windows.x[0], windows.at[0], pieces(shape, cuts)
     moments, size = np.empty((order + 1, len(values), len(at))), np.empty((order // 2 + 1, len(at)))
     for rows, found in piece_sums(windows, values, cut, order, lo, hi):
         if order:

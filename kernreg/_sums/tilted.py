@@ -11,10 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from kernreg._sums import UNDERFLOW
-from kernreg._sums.arrays import chunks, halfway, in_panels, power_table
-from kernreg._sums.clusters import NewtonSums
+from kernreg._sums.arrays import chunks, in_panels, power_table
 from kernreg._sums.neighbours import kth_distance
-from kernreg._sums.windows import Windows, separation
+from kernreg._sums.newton import NewtonSums, polynomials
+from kernreg._sums.windows import Windows
 from kernreg._types import Floats, Indices
 
 # The largest exponent of a tilt, and enough terms for twice that, which the squared kernel has.
@@ -32,7 +32,7 @@ def can_tilt(windows: Windows) -> bool:
 def tilted_sums(
     windows: Windows, power: int, values: Floats, degree: int, lo: Indices, hi: Indices
 ) -> NewtonSums:
-    """As `cluster_sums`, for the kernel to a `power`, scaled to 1 at the observation nearest each window.
+    """For the kernel to a `power`, scaled to 1 at the observation nearest each window.
 
     The ranges lo ≤ i < hi hold all that matters. Windows that are in no group get NaN.
     """
@@ -44,7 +44,7 @@ def tilted_sums(
         z, t = (x[near] - anchor) / h, (at[rows] - anchor) / h
         centre, radius = (t[0] + t[-1]) / 2, (t[-1] - t[0]) / 2
         weights = np.exp(z * (centre - z / 2))
-        basis, knots[:, rows] = _newton(x[near], weights * values[0, near], h, degree)
+        basis, knots[:, rows] = polynomials(x[near], weights * values[0, near], h, degree)
         series = _series(basis, weights**power * values[:, near], power * radius * z)
         scale = np.exp(power * (nearest[rows] - t) * (nearest[rows] + t) / 2)
         for part in chunks(len(t), 2**12):
@@ -71,15 +71,6 @@ def _groups(
             yield slice(start, stop), slice(first, last), anchor
         else:
             waiting += [(start, (start + stop) // 2), ((start + stop) // 2, stop)]
-
-
-def _newton(x: Floats, weights: Floats, h: float, degree: int) -> tuple[Floats, Floats]:
-    """Newton's polynomials at x, and a column of their knots: each halves the weight of the one before."""
-    basis, knots = np.ones((degree + 1, len(x))), np.empty((degree, 1))
-    for a in range(degree):
-        knots[a] = x[halfway(weights * basis[a] ** 2)]
-        basis[a + 1] = basis[a] * separation(x, knots[a], h) / h
-    return basis, knots
 
 
 def _series(basis: Floats, weighted: Floats, tilt: Floats) -> Floats:

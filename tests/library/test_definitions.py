@@ -177,6 +177,20 @@ def test_standard_error(name, design, degree):
     assert_allclose(kr.variability_band(x, y, at, degree=degree, **options).se, expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize(("name", "h", "degree"), [("tricube", 4e-4, 1), ("gaussian", 4e-5, 0)])
+def test_standard_error_where_the_fit_nearly_interpolates(name, h, degree):
+    x, y = np.random.default_rng(16).random((2, 2000))
+    weights, mean = (kr.weights(x, h=h, degree=p, kernel=name) for p in (degree, 0))
+    to_residuals = np.eye(len(x)) - weights
+    freedom = (to_residuals**2).sum(axis=1)
+    mean *= freedom > 1e-9
+    with np.errstate(invalid="ignore"):
+        noise = mean @ (to_residuals @ y) ** 2 / (mean @ freedom)
+    se = kr.variability_band(x, y, h=h, degree=degree, kernel=name).se
+    some = mean.sum(axis=1) > 1e-3
+    assert_allclose(se[some], (np.sqrt(noise) * np.linalg.norm(weights, axis=1))[some], rtol=0, atol=1e-9)
+
+
 @pytest.mark.parametrize("name", ["quartic", "tricube", "gaussian"])
 @pytest.mark.parametrize("design", ["uniform", "skewed", "clustered", "offset"])
 @pytest.mark.parametrize("window", [{"h": 0.3}, {"k": 20_000}])
@@ -362,6 +376,43 @@ def test_few_gaussian_neighbourhoods_beyond_the_data_are_summed_term_by_term(vis
     at = np.linspace(-0.3, 1.3, 20_000)
     kr.local_polynomial(x, y, at, k=100, degree=3, kernel="gaussian")
     assert sum(visited) < len(x) * len(at) / 100
+
+
+def close_clusters(n):
+    """Three clusters so close together that one piece of a window of h = 1 holds them all."""
+    rng = np.random.default_rng(14)
+    return rng.choice([-0.02, 0, 0.05], n) + rng.normal(0, 1e-7, n), rng.normal(size=n)
+
+
+@pytest.mark.parametrize(
+    ("name", "window"),
+    [("uniform", {"h": 1}), ("tricube", {"h": 1}), ("quartic", {"k": 3500}), ("gaussian", {"k": 3000})],
+)
+@pytest.mark.parametrize(("degree", "derivative"), [(3, 0), (4, 1)])
+def test_few_windows_over_close_clusters_are_summed_term_by_term(visited, name, window, degree, derivative):
+    (x, y), at = close_clusters(4000), np.linspace(-0.4, 0.4, 6000)
+    estimates = kr.local_polynomial(x, y, at, degree=degree, derivative=derivative, kernel=name, **window)
+    assert sum(visited) < len(x) * len(at) / 5
+    for row in 0, 1700, 3100, 5000:
+        kernel = definitions.window(x, at[row], name, **window)
+        weights = definitions.local_weights(x, at[row], kernel, degree, derivative)
+        assert_allclose(estimates[row], weights @ y, rtol=0, atol=1e-10 * abs(weights).sum())
+
+
+def test_leave_one_out_and_the_band_over_close_clusters():
+    (x, y), options = close_clusters(2000), {"h": 1, "degree": 3}
+    weights = kr.weights(x, **options)
+    residuals, own = y - weights @ y, weights.diagonal()
+    assert_allclose(kr.leave_one_out(x, y, **options), y - residuals / (1 - own), atol=1e-9)
+    mean, squares = kr.weights(x, h=1), (weights**2).sum(axis=1)
+    noise = mean @ residuals**2 / (mean @ (1 - 2 * own + squares))
+    assert_allclose(kr.variability_band(x, y, **options).se, np.sqrt(noise * squares), rtol=1e-9)
+
+
+def test_a_far_point_among_very_many_keeps_its_digits():
+    x = np.append(np.random.default_rng(15).random(200_000), 100)
+    weights = kr.weights(x, 100, h=300, degree=2, kernel="gaussian")
+    assert_allclose([weights @ (x / 100) ** power for power in range(3)], 1, rtol=1e-13)
 
 
 def test_slope_far_from_the_data_does_not_underflow():
