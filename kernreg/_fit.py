@@ -13,7 +13,7 @@ import numpy as np
 
 from kernreg._pivoted import invert, local_weights, weighty_reach
 from kernreg._sums import MAX_AMPLIFICATION, Sums, shapes, window_sums
-from kernreg._sums.arrays import chunks
+from kernreg._sums.arrays import chunks, few_chunks
 from kernreg._sums.clusters import cluster_sums
 from kernreg._sums.direct import products
 from kernreg._sums.groups import group_repays, group_sums
@@ -51,8 +51,7 @@ def fit(
     results, sure = job.slope_from_sums() if derivative > degree else job.from_sums()
     supported = np.full(len(windows), degree)
     if len(rows := np.flatnonzero(~sure)) and len(rows := rows[job[rows].worth_refining()]):
-        # Parts save memory, but each may visit all the observations, so they are few.
-        for part in chunks(len(rows), max(2**21 // (degree + 1) ** 2, len(rows) // 8 + 1)):
+        for part in few_chunks(len(rows), 2**21 // (degree + 1) ** 2):
             results[:, rows[part]], sure[rows[part]] = job[rows[part]].refine()
     if len(rows := np.flatnonzero(~sure)):
         results[:, rows], supported[rows] = job[rows].from_observations()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernreg._sums import choice
-from kernreg._sums.arrays import keep_freed_memory
+from kernreg._sums.arrays import few_chunks, keep_freed_memory
 from kernreg._sums.direct import bands, direct_sums, monomials, pairs, squares
 from kernreg._sums.lattice import lattice_sums
 from kernreg._sums.running import running_sums
@@ -53,9 +53,10 @@ def window_sums(windows: Windows, shape: Shape, values: Floats, order: int = 0, 
         sums = Sums(*lattice_sums(windows, shape, values, order, chosen, _wildness(values)))
         if shape.smooth is None:  # beside a gap or a tight cluster, the other methods keep more digits
             chosen &= (sums.size < _LATTICE_AMPLIFICATION * sums.moments[::2, 0]).all(axis=0)
-        if len(rows := np.flatnonzero(~chosen)):
-            found = _sums_within(windows[rows], shape, values, order, reach)
-            sums.moments[..., rows], sums.size[:, rows] = found
+        rows = np.flatnonzero(~chosen)
+        for part in few_chunks(len(rows), 2**21 // (order + 1)):
+            found = _sums_within(windows[rows[part]], shape, values, order, reach)
+            sums.moments[..., rows[part]], sums.size[:, rows[part]] = found
     else:
         sums = _sums_within(windows, shape, values, order, reach)
     sums.size[:] += UNDERFLOW

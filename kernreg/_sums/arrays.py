@@ -15,6 +15,11 @@ def chunks(count: int, size: int) -> list[slice]:
     return [slice(i * count // parts, (i + 1) * count // parts) for i in range(parts)]
 
 
+def few_chunks(count: int, size: int) -> list[slice]:
+    """As `chunks`, but never over eight: for work whose every chunk may visit all the observations."""
+    return chunks(count, max(size, -(-count // 8)))
+
+
 def search(x: Floats, keys: Floats, side: Literal["left", "right"] = "left") -> Indices:
     """`numpy.searchsorted`, made quicker for nearly sorted keys by looking at one stretch at a time."""
     if len(keys) <= 2**12:

@@ -33,8 +33,9 @@ def lattice_sums(
         similar = np.flatnonzero(chosen & (level == each))
         lattice = _Lattice(shape, columns(windows.h, similar), order, wildness)
         for part, near in _stretches(x, at[similar], lattice.reach * lattice.step):
-            rows = part if len(similar) == len(at) else similar[part]
-            moments[..., rows], size[:, rows] = lattice.sums(windows[rows], x[near], values[:, near])
+            for rows, found in lattice.sums(windows[similar[part]], x[near], values[:, near]):
+                place = similar[part][rows]
+                moments[..., place], size[:, place] = found
     return moments, size
 
 
@@ -59,7 +60,10 @@ class _Lattice:
         self.collecting = round(radius * math.sqrt(2 * (h.max() / self.h) ** 2 - 1) + 0.5)
         self.reach = self.spreading + self.collecting + 1
 
-    def sums(self, windows: Windows, x: Floats, values: Floats) -> tuple[Floats, Floats]:
+    def sums(
+        self, windows: Windows, x: Floats, values: Floats
+    ) -> Iterator[tuple[slice, tuple[Floats, Floats]]]:
+        """Chunks of windows, with their moments and sizes."""
         (source_nodes, source_z), (target_nodes, target_z) = self._locate(x), self._locate(windows.at[0])
         sources, targets = _close_gaps(source_nodes, target_nodes, self.reach)
         nodes, steps = np.zeros((targets[-1] + 2 * self.reach, len(values))), None
@@ -68,15 +72,14 @@ class _Lattice:
         targets += self.spreading - self.collecting
         if self.shape.smooth is not None:
             steps = np.bincount(sources + self.spreading, values[0], len(nodes)).astype(float)
-        found = [
-            self._collect(nodes, steps, targets[part], target_z[part], columns(windows.h, part)[0] / self.h)
-            for part in chunks(len(windows), _POINTS)
-        ]
-        moments, size = (np.concatenate(arrays, axis=-1) for arrays in zip(*found, strict=True))
-        if steps is not None:
             first = search(source_nodes, target_nodes - self.collecting)
-            moments[0] -= before_centre(x, windows.at[0], values, first)
-        return moments, size
+            passed = before_centre(x, windows.at[0], values, first)
+        for part in chunks(len(windows), _POINTS):
+            width = columns(windows.h, part)[0] / self.h
+            moments, size = self._collect(nodes, steps, targets[part], target_z[part], width)
+            if steps is not None:
+                moments[0] -= passed[:, part]
+            yield part, (moments, size)
 
     def _locate(self, x: Floats) -> tuple[Floats, Floats]:
         """The number of the node nearest each point, and the point's distance z from it."""

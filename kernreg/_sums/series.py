@@ -7,7 +7,7 @@ such a series too.
 
 import numpy as np
 
-from kernreg._sums.arrays import chunks, move_origin, search
+from kernreg._sums.arrays import chunks, few_chunks, move_origin, search
 from kernreg._sums.blocks import Blocks, Points
 from kernreg._sums.direct import bands, powers
 from kernreg._sums.ranges import range_sums
@@ -49,7 +49,8 @@ def series_sums(
 def before_centre(x: Floats, at: Floats, values: Floats, first: Indices) -> Floats:
     """The sum of the values with u < 0, from `first` on: what `Shape.smooth` adds to a window."""
     centre = np.maximum(search(x, at), first)
-    return np.asarray(range_sums(Points(x, np.zeros(1), values), first, centre, 1, 1.0).signed[0])
+    points, parts = Points(x, np.zeros(1), values), few_chunks(len(at), 2**16)
+    return np.concatenate([range_sums(points, first[p], centre[p], 1, 1.0).signed[0] for p in parts], axis=1)
 
 
 def _blocks(x: Floats, first: int, last: int, width: float, count: int) -> Blocks:

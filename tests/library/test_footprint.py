@@ -28,7 +28,7 @@ def test_one_predictor_needs_only_numpy():
 
 
 @pytest.mark.parametrize("kernel", ["tricube", "gaussian"])
-@pytest.mark.parametrize("h", [1e-6, 1e-4, 1])
+@pytest.mark.parametrize("h", [1e-6, 1e-5, 1e-4, 1])
 def test_memory_is_a_few_hundred_bytes_a_point(kernel, h):
     x = kr.datasets.uniforms(1, 200_000)
     tracemalloc.start()
