@@ -279,8 +279,14 @@ def test_gaussian_with_a_few_points_per_h_around_a_gap(origin, per_h):
     assert_allclose(kr.gasser_muller(x, y, at, **options)[:40], by_cells, atol=1e-9)
 
 
+def test_gaussian_with_a_few_points_per_h_forgets_a_wild_y():
+    x, y = np.arange(20_000.0), np.random.default_rng(5).normal(size=20_000)
+    tame, wild = (kr.local_polynomial(x, y + size * (x == 0), h=5, kernel="gaussian") for size in (0, 1e12))
+    assert_allclose(wild[60:], tame[60:], atol=1e-12)
+
+
 @pytest.mark.parametrize("window", [{"h": 5}, {"k": 21}])
-def test_gaussian_with_a_few_points_per_h_forgets_a_wild_y(window):
+def test_gaussian_keeps_its_digits_around_a_wild_y(window):
     x, y = np.arange(20_000.0), np.random.default_rng(5).normal(size=20_000)
     y[10_000], near = 1e12, slice(9850, 10_150)
     weights = kr.weights(x, x[near], degree=1, kernel="gaussian", **window)
