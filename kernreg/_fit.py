@@ -14,9 +14,10 @@ import numpy as np
 from kernreg._pivoted import invert, local_weights, weighty_reach
 from kernreg._sums import MAX_AMPLIFICATION, Sums, shapes, window_sums
 from kernreg._sums.arrays import chunks, few_chunks
+from kernreg._sums.choice import group_repays
 from kernreg._sums.clusters import cluster_sums
 from kernreg._sums.direct import products
-from kernreg._sums.groups import group_repays, group_sums
+from kernreg._sums.groups import group_sums
 from kernreg._sums.newton import NewtonSums, in_powers
 from kernreg._sums.tilted import can_tilt, tilted_sums
 from kernreg._sums.windows import Windows
@@ -106,7 +107,7 @@ class _Job:
 
         def summed(power: int, values: Floats, knots: Floats | None = None) -> NewtonSums:
             if by_pieces:
-                return cluster_sums(windows, shapes.height(windows.kernel, power), values, degree, knots)
+                return cluster_sums(windows, power, values, degree, *self._spans, knots)
             return (group_sums if as_group else tilted_sums)(windows, power, values, degree, *self._spans)
 
         moments, size, knots, largest = summed(1, self.data)

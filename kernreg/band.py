@@ -121,7 +121,7 @@ def _residuals(sample: Sample, windows: Windows, at_data: Fit, degree: int) -> t
     freedom = sample.data[0] * (1 - 2 * at_data.leverage + at_data.squared_norm)
     # Where the fit all but passes through an observation, these differences cancel. Its weights do not.
     close = np.flatnonzero(freedom < 1e-3)
-    for block in local_weights(windows[close], sample.data, degree) if len(close) else ():
+    for block in local_weights(windows[close], sample.data, degree):
         rows, (mass, total) = close[block.rows], block.pick(sample.data)
         weights = (block.pick(sample.x) == sample.x[:, rows, None]).all(axis=0) - block.weights
         squares[rows], freedom[rows] = (weights * total).sum(axis=1) ** 2, (weights**2 * mass).sum(axis=1)

@@ -28,6 +28,11 @@ def repays(lo: Indices, hi: Indices) -> bool:
     return bool(terms + _PER_WINDOW * count >= _SET_UP and _share_points(terms, count, points))
 
 
+def group_repays(degree: int, lo: Indices, hi: Indices) -> bool:
+    """Whether trying a group costs little beside a fit of each window from its observations."""
+    return bool((hi - lo).sum() > (degree + 1) * (_SET_UP + _PER_POINT * (hi.max() - lo.min())))
+
+
 def for_series(shape: Shape, lo: Indices, hi: Indices) -> Flags:
     length = hi - lo
     usual = _usual(length, _STRETCH).repeat(_STRETCH)[: len(length)]
@@ -45,11 +50,12 @@ def for_lattice(windows: Windows, shape: Shape, order: int, reach: Floats) -> Fl
     usual, borders = _usual(hi - lo, 16), np.append(np.arange(0, len(at), _STRETCH), len(at))
     counts, points = np.diff(borders), np.diff(x.searchsorted(at.take(borders, mode="clip")))
     terms = counts * (_term(shape) * usual + _PER_WINDOW)
-    suited = _share_points(counts * usual, counts, points)
     if windows.h.size > 1:
         suited = (usual > _LONG) & (10 * counts > points)
     elif shape.smooth is None and 10 * len(at) < len(x) and np.median(usual) > _VERY_LONG:
-        suited[:] = False
+        return np.zeros(len(at), dtype=bool)
+    else:
+        suited = _share_points(counts * usual, counts, points)
     # Where the lattice would lose digits, its work would be wasted. A tail has none to lose.
     if order:
         extent = (x.take(hi - 1, mode="clip") - x.take(lo, mode="clip")) / sample.h[0]

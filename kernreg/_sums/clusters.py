@@ -9,22 +9,23 @@ import numpy as np
 from kernreg._sums.arrays import power_table
 from kernreg._sums.newton import NewtonSums, times_line
 from kernreg._sums.running import piece_sums, pieces
-from kernreg._sums.shapes import Shape
+from kernreg._sums.shapes import height
 from kernreg._sums.windows import Windows, columns
-from kernreg._types import Floats
+from kernreg._types import Floats, Indices
 
 # Cuts that part the clusters within a window from each other, above all near its centre and its edges.
 _CUTS = (-0.99, -0.9, -0.5, -0.1, -0.01, 0.0, 0.01, 0.1, 0.5, 0.9, 0.99)
 
 
 def cluster_sums(
-    windows: Windows, shape: Shape, values: Floats, degree: int, knots: Floats | None = None
+    windows: Windows, power: int, values: Floats, degree: int, lo: Indices, hi: Indices, knots: Floats | None
 ) -> NewtonSums:
-    terms, cut = degree + 1, pieces(shape, _CUTS)
+    """For the kernel to a `power`, over the ranges lo ≤ i < hi. It chooses the `knots` unless given them."""
+    terms, cut = degree + 1, pieces(height(windows.kernel, power), _CUTS)
     moments, size = np.empty((terms, terms, len(values), len(windows))), np.empty((terms, len(windows)))
     chosen = np.empty((degree, len(windows))) if knots is None else knots
-    x, spans, largest = windows.x[0], windows.span(windows.edge), np.empty_like(size)
-    for rows, (anchor, sums, bounds, ends) in piece_sums(windows, values, cut, 2 * degree, *spans):
+    x, largest = windows.x[0], np.empty_like(size)
+    for rows, (anchor, sums, bounds, ends) in piece_sums(windows, values, cut, 2 * degree, lo, hi):
         # Indices: i is a piece, j a window, c a row of values, and q and r are powers of z.
         basis = np.zeros((terms, terms, *anchor.shape))
         basis[0, 0] = 1

@@ -19,11 +19,6 @@ from kernreg._types import Floats, Indices
 _CUTS = (-0.999, -0.8, 0.0, 0.8, 0.999)
 
 
-def group_repays(degree: int, lo: Indices, hi: Indices) -> bool:
-    """Whether trying the group costs little beside a fit of each window from its observations."""
-    return bool((hi - lo).sum() > (degree + 1) * (50_000 + 10 * (hi.max() - lo.min())))
-
-
 def group_sums(
     windows: Windows, power: int, values: Floats, degree: int, lo: Indices, hi: Indices
 ) -> NewtonSums:

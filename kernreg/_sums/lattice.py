@@ -7,6 +7,7 @@ nodes around it, and each window collects from the nodes around it. A wider wind
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -146,13 +147,16 @@ class _Lattice:
 
     def _tails(self, z: Floats, values: Floats) -> Iterator[tuple[int, Floats]]:
         """As `_bells`, for a tail less a step at the nearest node. It is a short series in z."""
+        table = power_table(z * (2 / self.spacing), _TAIL_TERMS) * values[0]
+        return enumerate(in_panels(np.matmul, self._tail_series, table)[..., None])
+
+    @cached_property
+    def _tail_series(self) -> Floats:
         assert self.shape.smooth is not None
         places, powers = chebyshev(_TAIL_TERMS)
         j = np.arange(-self.spreading, self.spreading + 1)
         heights = self.shape.smooth(math.sqrt(2) * self.spacing * (places[:, None] / 2 - j)[None]) - (j >= 0)
-        table = power_table(z * (2 / self.spacing), _TAIL_TERMS) * values[0]
-        series = np.asarray(np.linalg.solve(powers, heights), dtype=float)
-        return enumerate(in_panels(np.matmul, series.T, table)[..., None])
+        return np.asarray(np.linalg.solve(powers, heights).T, dtype=float)
 
 
 def _stretches(x: Floats, at: Floats, reach: float) -> Iterator[tuple[slice, slice]]:
